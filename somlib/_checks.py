@@ -88,13 +88,19 @@ def as_data_and_weights(
     name: str = "data",
     may_be_blank: bool = False,
 ) -> tuple[Rows, Floats]:
-    rows, checked = as_rows(data, name, may_be_blank), as_weights(weights, n_units)
+    rows = as_rows(data, name, may_be_blank)
+    return rows, weights_for(rows, weights, n_units, name)
+
+
+def weights_for(rows: Rows, weights: ArrayLike, n_units: int | None, name: str = "data") -> Floats:
+    """:func:`as_weights`, for rows that are already checked."""
+    checked = as_weights(weights, n_units)
     if rows.shape[1] != checked.shape[1]:
         raise ValueError(
             f"{name} has {rows.shape[1]} columns but weights has {checked.shape[1]}; both need one "
             "column for each feature (weights has one row for each unit)."
         )
-    return rows, checked
+    return checked
 
 
 def _numbers_only(values: ArrayLike, table: Rows, name: str) -> Floats:

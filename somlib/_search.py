@@ -63,11 +63,12 @@ class Chunk:
             squares = np.einsum("ij,ij->i", x, x)
             self.has_gaps = bool(np.isnan(squares).any())
             if self.has_gaps:
-                measured = x == x
-                x = np.where(measured, x, 0)
+                x = x.copy()
+                missing = np.isnan(x)
+                x[missing] = 0
                 squares = np.einsum("ij,ij->i", x, x)
-                self.factors = np.hstack([x, measured], dtype=dtype)
-                self.blank = ~measured.any(axis=1)
+                self.factors = np.hstack([x, ~missing], dtype=dtype)
+                self.blank = missing.all(axis=1)
         self.lengths = np.sqrt(squares + len(center) * np.finfo(dtype).tiny, dtype=np.float64)
         self.longest = self.lengths.max()
 
@@ -163,11 +164,11 @@ def _take_least(scores: NDArray[Any], k: int) -> tuple[Ints, Rows, Rows]:
     Returns where they were, the last of them, and the least margin from one to the next score.
     """
     starts, flat = np.arange(0, scores.size, scores.shape[1]), scores.reshape(-1)
-    units, least = np.empty((k + 1, len(scores)), np.intp), []
-    for rank in range(k + 1):
+    units, least = np.empty((k, len(scores)), np.intp), []
+    for rank in range(k):
         places = starts + scores.argmin(axis=1, out=units[rank])
         least.append(flat[places])
-        if rank < k:
-            flat[places] = np.inf
+        flat[places] = np.inf
+    least.append(np.minimum.reduceat(flat, starts))  # min(axis=1) takes half as long again
     margins = reduce(np.minimum, (later - earlier for earlier, later in pairwise(least)))
-    return units[:k].T, least[k - 1], margins
+    return units.T, least[k - 1], margins

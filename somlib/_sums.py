@@ -47,8 +47,8 @@ class _Slab:
         self._chunks = threads.map(lambda part: Chunk(np.asarray(rows[part]), center), parts)
         self._gaps = None
         if any(chunk.has_gaps for chunk in self._chunks):
-            missing = np.isnan(rows)
-            self._gaps, rows = np.nonzero(missing), np.where(missing, 0, rows)
+            self._gaps, rows = np.nonzero(np.isnan(rows)), np.array(rows)
+            rows[self._gaps] = 0
         if self._wide:
             self._values = np.ascontiguousarray(rows)
         else:

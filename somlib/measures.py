@@ -5,7 +5,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from somlib._checks import Floats, Ints, Rows, as_data_and_weights, as_weights
 from somlib.grid import Grid, as_grid
-from somlib.winners import for_each_chunk, squared_distances
+from somlib.winners import for_each_chunk
 
 
 def quantization_error(data: ArrayLike, weights: ArrayLike) -> float:
@@ -20,7 +20,7 @@ def quantization_error(data: ArrayLike, weights: ArrayLike) -> float:
     data, weights = as_data_and_weights(data, weights)
 
     def add_up(part: slice, units: Ints) -> tuple[float, int]:
-        return _distances(data[part], weights, units).sum(), (units >= 0).sum()
+        return _to_winners(data[part], weights, units).sum(), (units >= 0).sum()
 
     total, count = np.sum(for_each_chunk(data, weights, 1, add_up), axis=0)
     return float(total / count)
@@ -57,7 +57,7 @@ def placements(data: Rows, weights: Floats, k: int = 1) -> tuple[Ints, Floats]:
     units, distances = np.empty((len(data), k), np.intp), np.empty(len(data))
 
     def keep(part: slice, nearest: Ints) -> None:
-        units[part], distances[part] = nearest, _distances(data[part], weights, nearest)
+        units[part], distances[part] = nearest, _to_winners(data[part], weights, nearest)
 
     for_each_chunk(data, weights, k, keep)
     distances[units[:, 0] < 0] = np.nan
@@ -75,11 +75,21 @@ def u_matrix(weights: ArrayLike, grid: Grid) -> Floats:
     """
     weights = as_weights(weights, as_grid(grid).n_units)
     first, second = grid.edges.T
-    gaps = np.sqrt(squared_distances(weights[first], weights[second]))
+    gaps = distances_between(weights[first], weights[second])
     ends = grid.edges.ravel()
     totals = np.bincount(ends, weights=gaps.repeat(2), minlength=grid.n_units)
     return np.asarray(totals / np.bincount(ends, minlength=grid.n_units).clip(1))
 
 
-def _distances(rows: Rows, weights: Floats, units: Ints) -> Floats:
-    return np.sqrt(squared_distances(rows, weights.take(units[:, 0], axis=0)))
+def distances_between(rows: Rows, points: Floats) -> Floats:
+    """Each row's distance from its own point, or from one point, over its measured cells."""
+    gaps = np.subtract(rows, points, dtype=np.float64, order="C")
+    squares = np.einsum("ij,ij->i", gaps, gaps)
+    if np.isnan(squares).any():
+        gaps[np.isnan(gaps)] = 0
+        squares = np.einsum("ij,ij->i", gaps, gaps)
+    return np.asarray(np.sqrt(squares))
+
+
+def _to_winners(rows: Rows, weights: Floats, units: Ints) -> Floats:
+    return distances_between(rows, weights.take(units[:, 0], axis=0))

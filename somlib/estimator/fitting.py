@@ -5,21 +5,17 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from somlib._checks import Floats, Rows, as_data_and_weights, one_of, whole_number
+from somlib._checks import Floats, Rows, one_of, weights_for, whole_number
 from somlib.batch import train_batch
 from somlib.estimator.columns import named_columns
+from somlib.estimator.curves import LearningCurves, evenly_spaced
 from somlib.estimator.sizing import default_shape
 from somlib.grid import Grid
-from somlib.history import Snapshot
 from somlib.initialization import init_from_rows, init_pca, init_random
-from somlib.measures import are_torn, placements
 from somlib.online import default_epochs, train_online
 
 if TYPE_CHECKING:
     from somlib.estimator.som import SOM
-
-CURVE_ROWS = 500
-CURVE_POINTS = 20
 
 
 def grid_for(som: "SOM", data: Rows) -> Grid:
@@ -48,42 +44,19 @@ def train(
     else:
         by_name = isinstance(som.init, pd.DataFrame) and hasattr(som, "feature_names_in_")
         given = named_columns(som.init, som.columns_) if by_name else som.init
-        start = (as_data_and_weights(data, given, grid.n_units)[1] - mean) / scale
+        start = (weights_for(data, given, grid.n_units) - mean) / scale
 
-    sample = data[
-        np.sort(np.random.default_rng(0).choice(len(data), min(len(data), CURVE_ROWS), False))
-    ]
-    sample = sample[~np.isnan(sample).all(axis=1)]
-    curve: list[tuple[float, float, float]] = []
-
-    def record(step: int, weights: Floats) -> None:
-        if len(sample):
-            units, distances = placements(sample, weights, k=min(2, grid.n_units))
-            curve.append((step / len(data), distances.mean(), are_torn(units, grid).mean()))
-
+    is_batch = som.algorithm == "batch"
+    if is_batch and som.learning_rate is not None:
+        raise ValueError("Batch training has no learning_rate; pass algorithm='online' too.")
+    usual = 40 if is_batch else default_epochs(len(data), grid, som.decay)
+    epochs = usual if som.epochs is None else whole_number(som.epochs, "epochs", 1)
+    watched = evenly_spaced(epochs * len(data), len(data) if is_batch else 1)
     options: dict[str, Any] = {"radius": som.radius, "neighborhood": som.neighborhood}
     options |= {"tol": som.tol, "progress": som.progress}
-    usual = 40 if som.algorithm == "batch" else default_epochs(len(data), grid, som.decay)
-    epochs = usual if som.epochs is None else whole_number(som.epochs, "epochs", 1)
-    ticks = epochs if som.algorithm == "batch" else epochs * len(data)
-    watched = {
-        int(tick) * epochs * len(data) // ticks for tick in np.linspace(1, ticks, CURVE_POINTS)
-    }
-
-    def watch(moment: Snapshot) -> None:
-        if moment.step in watched:
-            record(moment.step, moment.weights)
-
-    record(0, start)
-    if som.algorithm == "batch":
-        if som.learning_rate is not None:
-            raise ValueError("Batch training has no learning_rate; pass algorithm='online' too.")
-        weights = train_batch(data, start, grid, epochs, callback=watch, **options)
-    else:
-        options |= {"decay": som.decay, "shuffle": som.shuffle, "rng": rng, "callback_at": watched}
-        weights = train_online(
-            data, start, grid, epochs, som.learning_rate, callback=watch, **options
-        )
-    return weights, pd.DataFrame(
-        curve, columns=["epoch", "quantization_error", "topographic_error"], dtype=float
-    )
+    if not is_batch:
+        options |= {"learning_rate": som.learning_rate, "decay": som.decay}
+        options |= {"shuffle": som.shuffle, "rng": rng, "callback_at": watched}
+    run = train_batch if is_batch else train_online
+    curves = LearningCurves(data, start, grid, watched)
+    return run(data, start, grid, epochs, callback=curves, **options), curves.table()

@@ -8,8 +8,7 @@ import numpy as np
 from somlib._checks import Floats, Ints, Rows, chunks
 from somlib._threads import Threads
 from somlib.grid import Grid
-from somlib.measures import are_torn, placements
-from somlib.winners import squared_distances
+from somlib.measures import are_torn, distances_between, placements
 
 TANGLED_ABOVE = 0.15
 TOO_EMPTY_ABOVE = 0.5
@@ -97,7 +96,7 @@ def survey(
         raise ValueError("No row has a measured value, so there is nothing to summarize.")
 
     def to_center(part: slice) -> float:
-        return float(np.sqrt(squared_distances(data[part], center)).sum())
+        return float(distances_between(data[part], center).sum())
 
     with Threads() as threads:
         spread = sum(threads.map(to_center, list(chunks(len(data), 2**17 // len(center)))))

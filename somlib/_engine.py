@@ -29,6 +29,16 @@ def without_waiting() -> Iterator[None]:
         _may_load.reset(token)
 
 
+@contextmanager
+def small_buffers() -> Iterator[None]:
+    """With its usual buffer, NumPy copies whatever it broadcasts, which slows both loops."""
+    usual = np.setbufsize(256)
+    try:
+        yield
+    finally:
+        np.setbufsize(usual)
+
+
 def compiled_loop(n_steps: int, weights: Rows) -> Loop | None:
     """The compiled loop, if numba is installed and there has been enough work to repay loading it.
 

@@ -5,10 +5,13 @@ from typing import Any
 import numpy as np
 from numba import njit
 
-from somlib._checks import Floats, Ints, Rows
+from somlib._checks import Floats, Ints, Rows, chunks
+from somlib.grid import MOST_UNITS
 from somlib.neighborhoods import FELT, Neighborhood
 
 LINE_BYTES = 64  # the widest vector register, and a cache line
+HELD_FACTORS = 2**19
+UNIT_MASK = 2 ** (MOST_UNITS + LINE_BYTES).bit_length() - 1
 
 
 def learn_rows(
@@ -23,19 +26,10 @@ def learn_rows(
     work = room[skip : skip + (n_features + 2) * width].reshape(-1, width)
     columns, pull, bits = work[:-2], work[-2], work[-1].view(f"i{weights.itemsize}")
     columns[:, :n_units] = weights.T
-    downs, alongs = table.factors(radii, FELT)
-    _learn(
-        rows,
-        columns,
-        pull,
-        bits,
-        rates,
-        downs.T,
-        alongs.T,
-        table.down,
-        table.along,
-        table.period,
-    )
+    places = table.down, table.along, table.period
+    for part in chunks(len(rows), HELD_FACTORS // table.n_factors):
+        downs, alongs = table.factors(radii[part], FELT)
+        _learn(rows[part], columns, pull, bits, rates[part], downs.T, alongs.T, *places)
     weights[:] = columns[:, :n_units].T
 
 
@@ -63,7 +57,7 @@ def _learn(
         _measure(w, i, rows[0, i], distances)
     for now in range(len(rows)):
         later = min(now + 1, len(rows) - 1)
-        row, col = divmod(_winner(bits, n_units, rows, now, w), n_cols)
+        row, col = divmod(_winner(distances, bits, n_units, rows, now, w), n_cols)
         for r in range(len(lines)):
             offset = np.uintp(n_rows - 1 - row + r)
             for c in range(n_cols):
@@ -136,33 +130,37 @@ def _sweep_four(
 
 
 @njit(forceinline=True, error_model="numpy")
-def _winner(bits: Rows, n_units: int, rows: Rows, t: int, columns: Rows) -> int:
+def _winner(distances: Rows, bits: Rows, n_units: int, rows: Rows, t: int, columns: Rows) -> int:
     """The lowest unit of least distance, given the distances' bits.
 
-    Floats that are not negative sort as their bits do, and integer minima are vectorized.
+    Floats that are not negative sort as their bits do, and integer minima are vectorized. With
+    the unit's number in its last bits, one minimum gives both. Close calls are looked at again.
     """
-    least = bits[0]
+    single = bits.itemsize == 4
+    key = np.iinfo(np.int64).max
     for j in range(len(bits)):
-        least = min(least, bits[j])
-    winner = len(bits)
-    if bits.itemsize == 8:
-        for j in range(len(bits)):
-            winner = min(winner, j if bits[j] == least else len(bits))
-        return winner
+        wide = np.int64(bits[j]) << 32 if single else np.int64(bits[j])
+        key = min(key, wide & ~UNIT_MASK | j)
+    winner = key & UNIT_MASK
     # Rounding can leave a float32 distance this many floats above one that it truly undercuts.
-    limit = least + 4 * (len(columns) + 4)
+    limit = bits.dtype.type((key >> 32) + 4 * (len(columns) + 4) if single else key | UNIT_MASK)
     count = 0
     for j in range(len(bits)):
         count += bits[j] <= limit
-        winner = min(winner, j if bits[j] <= limit else len(bits))
     if count > 1:
         best = np.inf
-        for j in range(winner, n_units):
+        for j in range(n_units):
             if bits[j] <= limit:
-                distance = 0.0
-                for i in range(len(columns)):
-                    if not np.isnan(rows[t, i]):
-                        distance += (np.float64(rows[t, i]) - np.float64(columns[i, j])) ** 2
+                distance = _in_float64(rows, t, columns, j) if single else distances[j]
                 if distance < best:
                     best, winner = distance, j
     return winner
+
+
+@njit(forceinline=True, error_model="numpy")
+def _in_float64(rows: Rows, t: int, columns: Rows, unit: int) -> float:
+    distance = 0.0
+    for i in range(len(columns)):
+        if not np.isnan(rows[t, i]):
+            distance += (np.float64(rows[t, i]) - np.float64(columns[i, unit])) ** 2
+    return distance

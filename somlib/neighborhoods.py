@@ -20,14 +20,16 @@ FELT = 10  # here it is 2e-22: a pull that small is lost in the rounding of the 
 def bubble(steps: Floats, radius: Floats) -> Floats:
     """For each number of steps, and each radius: 1 within the radius, 0 beyond."""
     # A schedule that means 2 may round to 1.9999999999999998; that must not drop a ring.
-    return np.less_equal.outer(steps, radius + 1e-9).astype(np.float64)
+    h = _table_for(steps, radius)
+    np.less_equal.outer(steps, radius + 1e-9, out=h)
+    return h
 
 
 def gaussian(squared_distances: Floats, radius: Floats, reach: float = ALL) -> Floats:
     """exp(−d² / 2σ²) for each ascending distance and each σ; 0 beyond ``reach`` times σ."""
     # The floor makes radius 0 the winner alone, without dividing by zero.
     factor, cutoff = -0.5 / np.maximum(radius, 1e-3) ** 2, -(reach**2) / 2
-    h = np.empty(squared_distances.shape + radius.shape)
+    h = _table_for(squared_distances, radius)
     # exp is the costly part, and slowest where it underflows.
     always, ever = (
         np.count_nonzero(squared_distances * f > cutoff) for f in (factor.min(), factor.max())
@@ -38,6 +40,11 @@ def gaussian(squared_distances: Floats, radius: Floats, reach: float = ALL) -> F
     np.exp(h[:ever], out=h[:ever])
     h[always:ever][beyond] = h[ever:] = 0
     return h
+
+
+def _table_for(distances: Floats, radius: Floats) -> Floats:
+    """Filling is quickest distance by distance, but a long chain must be read radius by radius."""
+    return np.empty(distances.shape + radius.shape, order="F" if len(distances) > 256 else "C")
 
 
 def neighborhood_values(

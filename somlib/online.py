@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from somlib._checks import Floats, Rows, Seed, as_data_and_weights, chunks
-from somlib._engine import compiled_loop
+from somlib._checks import Floats, Ints, Rows, Seed, as_data_and_weights, chunks
+from somlib._engine import compiled_loop, small_buffers
 from somlib._monitor import Monitor
 from somlib._timetable import Decay, Timetable
 from somlib._training import default_radius
@@ -105,11 +105,10 @@ def train_online(
     weights = np.asfortranarray(weights, np.float32 if single else np.float64)
     with Monitor(plan, weights, table, tol, callback, callback_at, progress) as monitor:
         learn_rows = compiled_loop(plan.n_steps, weights) or _learn_rows
-        for steps, order in plan.blocks(
-            _block_length(weights, table), monitor.pauses, shuffle, rng
-        ):
+        for steps, order in plan.blocks(_block_length(weights), monitor.pauses, shuffle, rng):
             rates, radii = plan.at(steps)
-            learn_rows(np.asarray(data[order], weights.dtype, "C"), weights, rates, radii, table)
+            with small_buffers():
+                learn_rows(_rows_in(order, data, weights.dtype), weights, rates, radii, table)
             if monitor.says_stop(int(steps[-1]) + 1, rates[-1], radii[-1]):
                 break
     return np.ascontiguousarray(weights)
@@ -123,19 +122,19 @@ def _learn_rows(
     rows: Rows, weights: Rows, rates: Floats, radii: Floats, table: Neighborhood
 ) -> None:
     rows, complete = rows.astype(np.float64, copy=False), not np.isnan(rows).any()
-    usual = np.setbufsize(256)  # a larger buffer makes NumPy copy whatever it broadcasts
-    try:
-        for part in chunks(len(rows), BLOCK_CELLS // table.n_levels):
-            down, along = table.factors(radii[part], FELT)
-            for row, pulls in zip(
-                rows[part], by_level(rates[part, None] * down, along), strict=True
-            ):
-                missing = None if complete else np.isnan(row)
-                learn_row(row, weights, pulls, table.levels_around, missing)
-    finally:
-        np.setbufsize(usual)
+    for part in chunks(len(rows), BLOCK_CELLS // table.n_levels):
+        down, along = table.factors(radii[part], FELT)
+        for row, pulls in zip(rows[part], by_level(rates[part, None] * down, along), strict=True):
+            missing = None if complete else np.isnan(row)
+            learn_row(row, weights, pulls, table.levels_around, missing)
 
 
-def _block_length(weights: Rows, table: Neighborhood) -> int:
+def _rows_in(order: Ints, data: Rows, dtype: DTypeLike) -> Rows:
+    # take is the quicker, but would first copy all of a table that is stored any other way.
+    rows = data.take(order, axis=0) if data.flags.c_contiguous else data[order]
+    return np.asarray(rows, dtype, "C")
+
+
+def _block_length(weights: Rows) -> int:
     """Few enough steps to need little memory, and to let an interrupt through between blocks."""
-    return max(BLOCK_CELLS // max(table.n_factors, weights.shape[1], weights.size // 512), 1)
+    return max(BLOCK_CELLS // max(16, weights.shape[1], weights.size // 512), 1)

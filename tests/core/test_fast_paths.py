@@ -28,7 +28,7 @@ def by_both_engines(*arguments, **options):
 @settings(max_examples=150, deadline=None, derandomize=True)
 @given(
     seed=st.integers(0, 999),
-    shape=st.sampled_from([(1, 1), (1, 40), (6, 1), (2, 2), (4, 3), (6, 9)]),
+    shape=st.sampled_from([(1, 1), (1, 40), (1, 600), (6, 1), (2, 2), (4, 3), (6, 9)]),
     topology=st.sampled_from(["rect", "hex"]),
     wrap=st.booleans(),
     kind=st.sampled_from(["gaussian", "bubble"]),
@@ -61,6 +61,19 @@ def test_float32_training_picks_float64s_winner_in_a_near_tie(scale):
     row, start = np.float32([[0, 0]]), np.float32([[1, 1e-5], [1, 0], [3, 3]]) * np.float32(scale)
     for weights in by_both_engines(row, start, Grid(1, 3), 1, 1, 0):
         assert (weights != start).any(axis=1).tolist() == [False, True, False]
+
+
+def test_distances_that_differ_in_the_last_bit_are_no_tie():
+    start = np.array([[3], [np.nextafter(1, 2)], [1], [1]])
+    for weights in by_both_engines([[0]], start, Grid(1, 4), 1, 1, 0):
+        assert (weights != start).any(axis=1).tolist() == [False, False, True, False]
+
+
+def test_both_loops_agree_over_several_blocks_of_a_long_chain():
+    data, start = RNG.random((1500, 2)), RNG.random((1000, 2))
+    plain, compiled = by_both_engines(np.asfortranarray(data), start, Grid(1, 1000), 1)
+    assert plain.tolist() == compiled.tolist()
+    assert plain.tolist() == train_online(data, start, Grid(1, 1000), 1, rng=0).tolist()
 
 
 def in_a_new_process(code):

@@ -15,6 +15,10 @@ Seed = int | np.random.Generator | None
 LARGEST_VALUE = 1e150  # beyond this, a sum of squares can overflow float64
 
 
+class Checked(NDArray[Any]):
+    """``rows.view(Checked)`` spares rows that have passed :func:`as_rows` a second reading."""
+
+
 def chunks(length: int, size: int) -> Iterator[slice]:
     """Slices that cover ``range(length)``, at most ``size`` items each."""
     size = max(size, 1)
@@ -40,6 +44,8 @@ def one_of(value: object, name: str, options: Sequence[object]) -> None:
 
 def as_rows(values: ArrayLike, name: str = "data", may_be_blank: bool = False) -> Rows:
     """A 2-D array of real numbers and NaN. A numeric array is not copied."""
+    if isinstance(values, Checked):
+        return np.asarray(values)
     if isinstance(values, np.ma.MaskedArray):
         values = np.ma.filled(values.astype(np.float64), np.nan)
     try:
@@ -88,19 +94,13 @@ def as_data_and_weights(
     name: str = "data",
     may_be_blank: bool = False,
 ) -> tuple[Rows, Floats]:
-    rows = as_rows(data, name, may_be_blank)
-    return rows, weights_for(rows, weights, n_units, name)
-
-
-def weights_for(rows: Rows, weights: ArrayLike, n_units: int | None, name: str = "data") -> Floats:
-    """:func:`as_weights`, for rows that are already checked."""
-    checked = as_weights(weights, n_units)
+    rows, checked = as_rows(data, name, may_be_blank), as_weights(weights, n_units)
     if rows.shape[1] != checked.shape[1]:
         raise ValueError(
             f"{name} has {rows.shape[1]} columns but weights has {checked.shape[1]}; both need one "
             "column for each feature (weights has one row for each unit)."
         )
-    return checked
+    return rows, checked
 
 
 def _numbers_only(values: ArrayLike, table: Rows, name: str) -> Floats:

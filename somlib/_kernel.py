@@ -141,7 +141,7 @@ def _winner(distances: Rows, bits: Rows, n_units: int, rows: Rows, t: int, colum
     for j in range(len(bits)):
         wide = np.int64(bits[j]) << 32 if single else np.int64(bits[j])
         key = min(key, wide & ~UNIT_MASK | j)
-    winner = key & UNIT_MASK
+    winner: int = key & UNIT_MASK
     # Rounding can leave a float32 distance this many floats above one that it truly undercuts.
     limit = bits.dtype.type((key >> 32) + 4 * (len(columns) + 4) if single else key | UNIT_MASK)
     count = 0

@@ -5,8 +5,8 @@ units for a chunk of rows. It runs in float32. Wherever its rounding could have 
 the direct float64 calculation decides between them.
 """
 
-from functools import cached_property, reduce
-from itertools import pairwise
+import math
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -14,9 +14,12 @@ from numpy.typing import NDArray
 
 from somlib._checks import Floats, Ints, Rows, chunks
 
-CHUNK_SCORES = 2**20  # held by each thread at once
+HELD_SCORES = 2**20  # by each thread at once
+# A chunk is larger, because threads queue for Python's lock at every call to NumPy.
+CHUNK_SCORES = 2**24
 CHUNK_CELLS = 2**19
-CHUNK_ROWS = 2**13
+CHUNK_ROWS = 2**14
+MOST_THREADS = 8  # no chunk is cut smaller for the sake of more
 FEW = 16
 
 
@@ -29,14 +32,16 @@ def squared_distances(rows: Rows, weights: Floats) -> Floats:
 
 
 def row_chunks(n_rows: int, weights: Floats) -> list[slice]:
-    """Chunks of the rows, cut so that two threads finish together."""
+    """Chunks of the rows, cut so that the threads finish together, however many there are."""
     n_units, n_features = weights.shape
     most = max(min(CHUNK_SCORES // n_units, CHUNK_CELLS // n_features, CHUNK_ROWS), 8)
-    if 2 * n_rows <= most:
+    enough = max(min(HELD_SCORES // n_units, most), 8)  # to be worth a thread
+    if 2 * n_rows <= enough:
         return [slice(0, n_rows)]
-    if n_rows <= 2 * most:  # the second thread takes a while to wake, so it gets less
-        return list(chunks(n_rows, -(-n_rows * 11 // 20)))
-    return list(chunks(n_rows, -(-n_rows // (2 * -(-n_rows // (2 * most))))))
+    if n_rows <= 2 * enough:  # the second thread takes a while to wake, so it gets less
+        return list(chunks(n_rows, math.ceil(0.55 * n_rows)))
+    pairs = math.ceil(max(n_rows / most, min(n_rows / enough, MOST_THREADS)) / 2)
+    return list(chunks(n_rows, math.ceil(n_rows / (2 * pairs))))
 
 
 def center_of(data: Rows) -> Rows:
@@ -68,7 +73,7 @@ class Chunk:
                 x[missing] = 0
                 squares = np.einsum("ij,ij->i", x, x)
                 self.factors = np.hstack([x, ~missing], dtype=dtype)
-                self.blank = missing.all(axis=1)
+                self.blank = np.asarray(missing.all(axis=1))
         self.lengths = np.sqrt(squares + len(center) * np.finfo(dtype).tiny, dtype=np.float64)
         self.longest = self.lengths.max()
 
@@ -86,9 +91,11 @@ class Search:
 
     def nearest(self, chunk: Chunk, k: int = 1) -> Ints:
         """The ``k`` (1 or 2) nearest units of each row, nearest first; −1 for a row of NaN."""
+        factors = self._for_gaps if chunk.has_gaps else self._for_whole_rows
+        at_once = max(HELD_SCORES // len(self._weights), 8)
         with np.errstate(over="ignore", invalid="ignore"):
-            scores = chunk.factors @ (self._for_gaps if chunk.has_gaps else self._for_whole_rows)
-            units, best, margins = _take_least(scores, k)
+            units, least, held = _least_scores(chunk.factors, factors, k, at_once)
+            margins = (least[1:] - least[:-1]).min(axis=0)
             # The longest row's slack clears most rows. If many remain, each is held to its own.
             widest = self._slack(chunk, chunk.longest)
             (close,) = np.nonzero(~(margins > widest))
@@ -99,10 +106,13 @@ class Search:
                 slack = self._slack(chunk, chunk.lengths[close])
                 doubtful = ~(margins[close] > slack)
                 close, slack = close[doubtful], slack[doubtful]
-            if len(close):
-                contenders = ~(scores[close] > (best[close] + slack)[:, None])
-                contenders[np.arange(len(close))[:, None], units[close]] = True
-                units[close] = self._settle(chunk.rows[close], contenders, k)
+            for part in chunks(len(close), at_once):
+                rows = close[part]
+                reach = least[k - 1, rows] + slack[part]
+                scores = held[rows] if len(held) == len(units) else chunk.factors[rows] @ factors
+                contenders = ~(scores > reach[:, None])
+                contenders[np.arange(len(rows))[:, None], units[rows]] = True
+                units[rows] = self._settle(chunk.rows[rows], contenders, k)
         return units
 
     def _slack(self, chunk: Chunk, x: Floats) -> Floats:
@@ -158,17 +168,19 @@ class Search:
         return copies
 
 
-def _take_least(scores: NDArray[Any], k: int) -> tuple[Ints, Rows, Rows]:
-    """Strike out each row's ``k`` least scores.
+def _least_scores(rows: Rows, factors: Rows, k: int, at_once: int) -> tuple[Ints, Rows, Rows]:
+    """Score ``at_once`` rows at a time, and strike out each row's ``k`` least scores.
 
-    Returns where they were, the last of them, and the least margin from one to the next score.
+    Returns where those were, each row's ``k + 1`` least values, and the scores still held.
     """
-    starts, flat = np.arange(0, scores.size, scores.shape[1]), scores.reshape(-1)
-    units, least = np.empty((k, len(scores)), np.intp), []
-    for rank in range(k):
-        places = starts + scores.argmin(axis=1, out=units[rank])
-        least.append(flat[places])
-        flat[places] = np.inf
-    least.append(np.minimum.reduceat(flat, starts))  # min(axis=1) takes half as long again
-    margins = reduce(np.minimum, (later - earlier for earlier, later in pairwise(least)))
-    return units.T, least[k - 1], margins
+    units, least = np.empty((k, len(rows)), np.intp), np.empty((k + 1, len(rows)), rows.dtype)
+    room = np.empty((min(at_once, len(rows)), factors.shape[1]), rows.dtype)
+    all_starts = np.arange(0, room.size, room.shape[1])
+    for part in chunks(len(rows), at_once):
+        scores = np.matmul(rows[part], factors, out=room[: part.stop - part.start])
+        starts, flat = all_starts[: len(scores)], scores.reshape(-1)
+        for rank in range(k):
+            places = starts + scores.argmin(axis=1, out=units[rank, part])
+            least[rank, part], flat[places] = flat[places], np.inf
+        np.minimum.reduceat(flat, starts, out=least[k, part])  # quicker than min(axis=1)
+    return units.T, least, scores

@@ -1,7 +1,7 @@
 """How good a map is, and where its gaps lie."""
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from somlib._checks import Floats, Ints, Rows, as_data_and_weights, as_weights
 from somlib.grid import Grid, as_grid
@@ -20,7 +20,7 @@ def quantization_error(data: ArrayLike, weights: ArrayLike) -> float:
     data, weights = as_data_and_weights(data, weights)
 
     def add_up(part: slice, units: Ints) -> tuple[float, int]:
-        return _to_winners(data[part], weights, units).sum(), (units >= 0).sum()
+        return to_winners(data[part], weights, units).sum(), (units >= 0).sum()
 
     total, count = np.sum(for_each_chunk(data, weights, 1, add_up), axis=0)
     return float(total / count)
@@ -40,28 +40,28 @@ def topographic_error(data: ArrayLike, weights: ArrayLike, grid: Grid) -> float:
         return 0.0
 
     def count_up(_: slice, units: Ints) -> tuple[int, int]:
-        placed = units if units.min() >= 0 else units[units[:, 0] >= 0]
-        return int(are_torn(placed, grid).sum()), len(placed)
+        return count_torn(units, grid), int(np.count_nonzero(units[:, 0] >= 0))
 
     torn, count = np.sum(for_each_chunk(data, weights, 2, count_up), axis=0)
     return float(torn / count)
 
 
-def are_torn(units: Ints, grid: Grid) -> NDArray[np.bool_]:
-    """For rows' best and second-best units: whether they are more than one step apart."""
-    return grid.steps(units[:, 0], units[:, -1]) > 1
+def count_torn(units: Ints, grid: Grid) -> int:
+    """Of rows' best and second-best units, how many pairs are more than one step apart."""
+    placed = units if units.min() >= 0 else units[units[:, 0] >= 0]
+    return int(np.count_nonzero(grid.steps(placed[:, 0], placed[:, -1]) > 1))
 
 
-def placements(data: Rows, weights: Floats, k: int = 1) -> tuple[Ints, Floats]:
-    """For checked input: each row's ``k`` nearest units, and its distance to the first."""
-    units, distances = np.empty((len(data), k), np.intp), np.empty(len(data))
+def placements(data: Rows, weights: Floats) -> tuple[Ints, Floats]:
+    """For checked input: each row's winner, and its distance from it."""
+    winners, distances = np.empty(len(data), np.intp), np.empty(len(data))
 
-    def keep(part: slice, nearest: Ints) -> None:
-        units[part], distances[part] = nearest, _to_winners(data[part], weights, nearest)
+    def keep(part: slice, units: Ints) -> None:
+        winners[part], distances[part] = units[:, 0], to_winners(data[part], weights, units)
 
-    for_each_chunk(data, weights, k, keep)
-    distances[units[:, 0] < 0] = np.nan
-    return units, distances
+    for_each_chunk(data, weights, 1, keep)
+    distances[winners < 0] = np.nan
+    return winners, distances
 
 
 def u_matrix(weights: ArrayLike, grid: Grid) -> Floats:
@@ -91,5 +91,5 @@ def distances_between(rows: Rows, points: Floats) -> Floats:
     return np.asarray(np.sqrt(squares))
 
 
-def _to_winners(rows: Rows, weights: Floats, units: Ints) -> Floats:
+def to_winners(rows: Rows, weights: Floats, units: Ints) -> Floats:
     return distances_between(rows, weights.take(units[:, 0], axis=0))

@@ -1,28 +1,34 @@
 """Both errors on a sample of the rows, as training goes."""
 
+from itertools import chain
+
 import numpy as np
 import pandas as pd
 
-from somlib._checks import Floats, Ints, Rows
-from somlib._search import Chunk, Search, center_of, row_chunks
+from somlib._checks import Floats, Rows, chunks
+from somlib._search import Chunk, Search, center_of
 from somlib._threads import Threads
 from somlib.grid import Grid
 from somlib.history import Snapshot
-from somlib.measures import are_torn, distances_between
+from somlib.measures import count_torn, to_winners
 
 CURVE_ROWS = 500
-CURVE_POINTS = 20
+BATCH_POINTS = 20
+ONLINE_POINTS = 10  # an online run is often one epoch, beside which each point is dear
 HELD_WEIGHTS = 2**21
+SCORES_A_TASK = 2**20
 COLUMNS = ["epoch", "quantization_error", "topographic_error"]
 
 
-def evenly_spaced(n_steps: int, stride: int) -> set[int]:
-    """The steps to record, for training that can be seen once every ``stride`` steps."""
-    return {int(tick) * stride for tick in np.linspace(1, n_steps // stride, CURVE_POINTS)}
+def steps_to_watch(n_rows: int, epochs: int, is_batch: bool) -> set[int]:
+    """Evenly spaced steps, up to the last. Batch training can be seen after whole epochs only."""
+    if is_batch:
+        return {int(epoch) * n_rows for epoch in np.linspace(1, epochs, BATCH_POINTS)}
+    return {-(-point * epochs * n_rows // ONLINE_POINTS) for point in range(1, ONLINE_POINTS + 1)}
 
 
 class LearningCurves:
-    """A callback that keeps the maps at ``steps``, and measures them together, one to a thread."""
+    """A callback that keeps the maps at ``steps``, and measures them together, on all cores."""
 
     def __init__(self, data: Rows, start: Floats, grid: Grid, steps: set[int]) -> None:
         self._n_rows, self._grid, self._steps = len(data), grid, steps
@@ -46,15 +52,18 @@ class LearningCurves:
         held, self._held, sample = self._held, {}, self._sample
         if not len(sample):
             return
-        maps, center = list(held.values()), center_of(sample)
-        chunks = [Chunk(sample[part], center) for part in row_chunks(len(sample), maps[0])]
+        center = center_of(sample)
+        chunk = Chunk(sample, center)
 
-        def measure(weights: Floats) -> tuple[float, Ints]:
-            search, k = Search(weights, center), min(2, len(weights))
-            units = np.concatenate([search.nearest(chunk, k) for chunk in chunks])
-            return distances_between(sample, weights[units[:, 0]]).mean(), units
+        def measure(step: int) -> tuple[float, float, float]:
+            units = Search(held[step], center).nearest(chunk, min(2, self._grid.n_units))
+            error = to_winners(sample, held[step], units).mean()
+            return step / self._n_rows, error, count_torn(units, self._grid) / len(sample)
 
+        steps = list(held)
+        tasks = [
+            steps[part]
+            for part in chunks(len(steps), SCORES_A_TASK // (len(sample) * self._grid.n_units))
+        ]
         with Threads() as threads:
-            errors, units = zip(*threads.map(measure, maps), strict=True)
-        torn = are_torn(np.concatenate(units), self._grid).reshape(len(maps), -1).mean(axis=1)
-        self._points += zip((step / self._n_rows for step in held), errors, torn, strict=True)
+            self._points += chain(*threads.map(lambda task: list(map(measure, task)), tasks))

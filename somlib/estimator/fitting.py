@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from somlib._checks import Floats, Rows, one_of, weights_for, whole_number
+from somlib._checks import Checked, Floats, Rows, as_data_and_weights, one_of, whole_number
 from somlib.batch import train_batch
 from somlib.estimator.columns import named_columns
-from somlib.estimator.curves import LearningCurves, evenly_spaced
+from somlib.estimator.curves import LearningCurves, steps_to_watch
 from somlib.estimator.sizing import default_shape
 from somlib.grid import Grid
 from somlib.initialization import init_from_rows, init_pca, init_random
@@ -37,21 +37,22 @@ def train(
     rng = np.random.default_rng(
         seed.randint(2**31) if isinstance(seed, np.random.RandomState) else seed
     )
+    rows = data.view(Checked)
     if isinstance(som.init, str):
         one_of(som.init, "init", ["pca", "random", "rows"])
         draw = init_random if som.init == "random" else init_from_rows
-        start = init_pca(data, grid) if som.init == "pca" else draw(data, grid, rng)
+        start = init_pca(rows, grid) if som.init == "pca" else draw(rows, grid, rng)
     else:
         by_name = isinstance(som.init, pd.DataFrame) and hasattr(som, "feature_names_in_")
         given = named_columns(som.init, som.columns_) if by_name else som.init
-        start = (weights_for(data, given, grid.n_units) - mean) / scale
+        start = (as_data_and_weights(rows, given, grid.n_units)[1] - mean) / scale
 
     is_batch = som.algorithm == "batch"
     if is_batch and som.learning_rate is not None:
         raise ValueError("Batch training has no learning_rate; pass algorithm='online' too.")
     usual = 40 if is_batch else default_epochs(len(data), grid, som.decay)
     epochs = usual if som.epochs is None else whole_number(som.epochs, "epochs", 1)
-    watched = evenly_spaced(epochs * len(data), len(data) if is_batch else 1)
+    watched = steps_to_watch(len(data), epochs, is_batch)
     options: dict[str, Any] = {"radius": som.radius, "neighborhood": som.neighborhood}
     options |= {"tol": som.tol, "progress": som.progress}
     if not is_batch:
@@ -59,4 +60,4 @@ def train(
         options |= {"shuffle": som.shuffle, "rng": rng, "callback_at": watched}
     run = train_batch if is_batch else train_online
     curves = LearningCurves(data, start, grid, watched)
-    return run(data, start, grid, epochs, callback=curves, **options), curves.table()
+    return run(rows, start, grid, epochs, callback=curves, **options), curves.table()

@@ -11,7 +11,7 @@ from pandas.api.types import is_float_dtype
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from somlib._checks import Floats, Ints, Rows, as_rows, one_of, whole_number
+from somlib._checks import Checked, Floats, Ints, Rows, as_rows, one_of, whole_number
 from somlib._moments import column_moments
 from somlib._timetable import Decay
 from somlib.estimator import clusters, fitting, inputs, labels, storage
@@ -21,6 +21,7 @@ from somlib.grid import Topology
 from somlib.measures import placements
 from somlib.neighborhoods import Kind
 from somlib.schedules import ScheduleLike
+from somlib.winners import best_matching_units
 
 USUAL_SHARE = 0.95  # of the training rows have a novelty of 1 or less
 
@@ -128,7 +129,7 @@ class SOM(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
     def predict(self, X: Any) -> Ints:
         """Each row's unit."""
-        return placements(self.scaled(X), self.weights_)[0][:, 0]
+        return self._winners(self.scaled(X))
 
     def fit_predict(self, X: Any, y: Any = None) -> Ints:
         """:meth:`fit`, then :meth:`predict`."""
@@ -149,8 +150,7 @@ class SOM(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         The distance is in scaled units. An empty row has NaN there, and −1 elsewhere.
         """
         table = inputs.as_table(table)
-        units, distances = placements(self.scaled(table), self.weights_)
-        unit = units[:, 0]
+        unit, distances = placements(self.scaled(table), self.weights_)
         row, col = np.where(unit >= 0, np.divmod(unit, self.grid_.cols), -1)
         cluster = np.where(unit >= 0, self.unit_clusters_[unit], -1)
         placed = {"unit": unit, "row": row, "col": col, "distance": distances, "cluster": cluster}
@@ -159,7 +159,9 @@ class SOM(TransformerMixin, BaseEstimator):  # type: ignore[misc]
     def impute(self, table: Any) -> Any:
         """A copy in which each missing cell has its unit's prototype value. Empty rows stay so."""
         table = inputs.as_table(table)
-        rows, units = self._raw(table), self.predict(table)
+        rows = self._raw(table)
+        data = inputs.scaled(rows, self.mean_, self.scale_, isinstance(table, np.memmap))
+        units = self._winners(data)
         gaps = np.isnan(rows) & (units[:, None] >= 0)
         filled = np.where(gaps, self.prototypes_.to_numpy()[units], rows)
         if not self._goes_by_name(table):
@@ -201,7 +203,7 @@ class SOM(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         order.
         """
         data = self.scaled(table)
-        self._cluster(data, placements(data, self.weights_)[0][:, 0], n_clusters)
+        self._cluster(data, self._winners(data), n_clusters)
         self.n_clusters = n_clusters
         return self
 
@@ -288,12 +290,14 @@ class SOM(TransformerMixin, BaseEstimator):  # type: ignore[misc]
             data, self.weights_, self.grid_, self.center_, True
         )
         self.hits_ = np.bincount(units[units >= 0], minlength=self.grid_.n_units)
-        usual = np.nanquantile(inputs.pro_rata(data, distances), USUAL_SHARE)
-        self.usual_distance_ = max(float(usual), 1e-12)
+        self.usual_distance_ = max(float(np.quantile(distances, USUAL_SHARE)), 1e-12)
         self.unit_labels_ = None
         self.unit_clusters_: Ints = np.full(self.grid_.n_units, -1)
         if self.n_clusters is not None:
             self._cluster(data, units, self.n_clusters)
+
+    def _winners(self, data: Rows) -> Ints:
+        return best_matching_units(data.view(Checked), self.weights_)
 
     def _cluster(self, data: Rows, units: Ints, n_clusters: int | Literal["auto"]) -> None:
         self._check_n_clusters(n_clusters)

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from somlib._checks import Floats, Ints, Rows, chunks
-from somlib._threads import Threads
+from somlib._checks import Floats, Ints, Rows
+from somlib.estimator.inputs import pro_rata
 from somlib.grid import Grid
-from somlib.measures import are_torn, distances_between, placements
+from somlib.measures import count_torn, distances_between, to_winners
+from somlib.winners import for_each_chunk
 
 TANGLED_ABOVE = 0.15
 TOO_EMPTY_ABOVE = 0.5
@@ -89,30 +90,34 @@ def _figure(value: float) -> str:
 def survey(
     data: Rows, weights: Floats, grid: Grid, center: Floats, is_training_data: bool
 ) -> tuple[Summary, Ints, Floats]:
-    """The summary, with each row's winner and its distance, from one search."""
-    units, distances = placements(data, weights, k=min(2, grid.n_units))
-    placed = units[:, 0] >= 0
-    if not placed.any():
+    """From one search: the summary, each row's winner, and each placed row's distance pro rata."""
+    winners, reaches = np.empty(len(data), np.intp), np.empty(len(data))
+
+    def add_up(part: slice, units: Ints) -> tuple[float, float, int]:
+        rows = data[part]
+        distances = to_winners(rows, weights, units)
+        winners[part], reaches[part] = units[:, 0], pro_rata(rows, distances)
+        return distances.sum(), distances_between(rows, center).sum(), count_torn(units, grid)
+
+    totals = np.sum(for_each_chunk(data, weights, min(2, grid.n_units), add_up), axis=0)
+    placed = winners >= 0
+    n_placed = int(np.count_nonzero(placed))
+    if not n_placed:
         raise ValueError("No row has a measured value, so there is nothing to summarize.")
-
-    def to_center(part: slice) -> float:
-        return float(distances_between(data[part], center).sum())
-
-    with Threads() as threads:
-        spread = sum(threads.map(to_center, list(chunks(len(data), 2**17 // len(center)))))
+    error, baseline, torn = (totals / n_placed).tolist()
     summary = Summary(
         description=f"{grid.rows}×{grid.cols} {grid.topology} {'torus' if grid.wrap else 'map'}",
-        n_rows=int(placed.sum()),
-        n_empty_rows=int((~placed).sum()),
+        n_rows=n_placed,
+        n_empty_rows=len(data) - n_placed,
         n_units=grid.n_units,
-        n_empty_units=int((np.bincount(units[placed, 0], minlength=grid.n_units) == 0).sum()),
-        quantization_error=float(distances[placed].mean()),
-        quantization_baseline=float(spread / placed.sum()),
-        topographic_error=float(are_torn(units[placed], grid).mean()),
+        n_empty_units=grid.n_units - int(np.count_nonzero(np.bincount(winners[placed]))),
+        quantization_error=error,
+        quantization_baseline=baseline,
+        topographic_error=torn,
         topographic_baseline=_share_of_pairs_apart(grid),
         is_training_data=is_training_data,
     )
-    return summary, units[:, 0], distances
+    return summary, winners, reaches[placed]
 
 
 def _share_of_pairs_apart(grid: Grid) -> float:

@@ -1,11 +1,19 @@
 import tracemalloc
+from unittest.mock import patch
 
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from somlib import Grid, best_matching_units, quantization_error, topographic_error, u_matrix
+from somlib import (
+    Grid,
+    _search,
+    best_matching_units,
+    quantization_error,
+    topographic_error,
+    u_matrix,
+)
 
 
 def direct(data, weights):
@@ -13,7 +21,7 @@ def direct(data, weights):
     return np.nansum(gaps**2, axis=2)
 
 
-@settings(max_examples=600, deadline=None, derandomize=True)
+@settings(max_examples=900, deadline=None, derandomize=True)
 @given(
     seed=st.integers(0, 2**32),
     n_features=st.sampled_from([1, 2, 5, 40]),
@@ -24,9 +32,10 @@ def direct(data, weights):
     ties=st.booleans(),
     gaps=st.booleans(),
     outlier=st.sampled_from([1, 1, 5, 1e6]),
+    held=st.sampled_from([_search.HELD_SCORES, 1]),  # 1 makes each chunk take several products
 )
 def test_equal_to_a_direct_calculation(
-    seed, n_features, offset, apart, scale, dtype, ties, gaps, outlier
+    seed, n_features, offset, apart, scale, dtype, ties, gaps, outlier, held
 ):
     rng = np.random.default_rng(seed)
     points = rng.normal(size=(130, n_features))
@@ -39,10 +48,11 @@ def test_equal_to_a_direct_calculation(
         data[:, 1:][rng.random((100, n_features - 1)) < 0.3] = np.nan
     distances = direct(data, weights)
     best, second = distances.argsort(axis=1, kind="stable")[:, :2].T
-    assert best_matching_units(data, weights).tolist() == best.tolist()
-    assert topographic_error(data, weights, grid) == np.mean(grid.steps(best, second) > 1)
     expected = np.sqrt(distances.min(axis=1)).mean()
-    assert quantization_error(data, weights) == pytest.approx(expected, rel=1e-12, abs=0)
+    with patch.object(_search, "HELD_SCORES", held):
+        assert best_matching_units(data, weights).tolist() == best.tolist()
+        assert topographic_error(data, weights, grid) == np.mean(grid.steps(best, second) > 1)
+        assert quantization_error(data, weights) == pytest.approx(expected, rel=1e-12, abs=0)
 
 
 def test_identical_units_lose_to_the_lowest():

@@ -1,4 +1,5 @@
 import pickle
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -12,6 +13,7 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import somlib
 from somlib import SOM, Grid, datasets, schedules
+from somlib.estimator import curves
 
 PENGUINS = datasets.penguins()
 BIRDS = PENGUINS.select_dtypes("number")
@@ -75,6 +77,46 @@ def test_it_is_the_core_on_standardized_columns(algorithm):
         4,
         pytest.approx(summary.quantization_error),
     )
+
+
+@pytest.mark.parametrize("held", [curves.HELD_WEIGHTS, 1])
+@pytest.mark.parametrize(
+    ("algorithm", "steps"), [("batch", range(0, 401, 80)), ("online", range(0, 401, 40))]
+)
+def test_the_learning_curves_are_the_errors_along_the_way(algorithm, steps, held, monkeypatch):
+    monkeypatch.setattr(curves, "HELD_WEIGHTS", held)
+    data, grid = POINTS.copy(), Grid(60, 60, "hex")
+    data[::7, 1] = data[3] = np.nan
+    start = somlib.init_random(data, grid, 0)
+    som = SOM((60, 60), algorithm=algorithm, scale=False, init=start, epochs=5, shuffle=False)
+    maps, options = {0: start}, {"shuffle": False, "callback_at": steps}
+    getattr(somlib, f"train_{algorithm}")(
+        *(data, start, grid, 5),
+        callback=lambda moment: maps.update({moment.step: moment.weights}),
+        **(options if algorithm == "online" else {}),
+    )
+    errors = somlib.quantization_error, partial(somlib.topographic_error, grid=grid)
+    expected = [[step / 80, *(error(data, maps[step]) for error in errors)] for step in steps]
+    np.testing.assert_allclose(som.fit(data).history_, expected)
+
+
+def test_the_summary_of_a_long_table_with_gaps_by_brute_force():
+    rng = np.random.default_rng(0)
+    data = rng.normal(size=(40_000, 3))
+    data[rng.random(data.shape) < 0.3] = np.nan
+    som = SOM((3, 4), epochs=2).fit(data)
+    rows = som.scaled(data)[~np.isnan(data).all(axis=1)]
+    distances = np.sqrt(np.nansum((rows[:, None] - som.weights_) ** 2, axis=2))
+    best, second = distances.argsort(axis=1, kind="stable")[:, :2].T
+    summary = som.summary()
+    assert (summary.n_rows, summary.n_empty_rows) == (len(rows), len(data) - len(rows))
+    assert som.hits_.tolist() == np.bincount(best, minlength=12).tolist()
+    assert summary.topographic_error == np.mean(som.grid_.steps(best, second) > 1)
+    assert summary.quantization_error == pytest.approx(distances.min(axis=1).mean())
+    baseline = np.sqrt(np.nansum(rows**2, axis=1)).mean()
+    assert summary.quantization_baseline == pytest.approx(baseline)
+    pro_rata = distances.min(axis=1) * np.sqrt(3 / np.isfinite(rows).sum(axis=1))
+    assert som.usual_distance_ == pytest.approx(np.quantile(pro_rata, 0.95))
 
 
 @pytest.mark.parametrize("offset", [0, 1e9])

@@ -137,6 +137,8 @@ class SOM(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
     def transform(self, X: Any) -> Floats:
         """The x and y of each row's unit on the grid; NaN for an empty row."""
+        if isinstance(X, pd.Series):  # set_output would take its column names for row labels
+            return self.transform(inputs.as_table(X))
         units = self.predict(X)
         return np.where(units[:, None] >= 0, self.grid_.positions[units], np.nan)
 

@@ -139,6 +139,13 @@ def test_default_size_follows_the_data():
     assert all(SOM(wrap=True).fit(POINTS[:n]).grid_.rows % 2 == 0 for n in (3, 10, 30, 80))
 
 
+def test_one_row_transforms_like_the_table_it_is_from():
+    som = SOM().fit(BIRDS)
+    assert som.transform(BIRDS.iloc[7]).tolist() == som.transform(BIRDS)[[7]].tolist()
+    som.set_output(transform="pandas")
+    assert som.transform(BIRDS.iloc[7]).equals(som.transform(BIRDS).iloc[[7]])
+
+
 def test_assign_keeps_the_index_and_matches_columns_by_name():
     table = pd.DataFrame(POINTS[:5], index=list("abcde"), columns=list("xyz"))
     som = SOM(n_clusters=2).fit(table)

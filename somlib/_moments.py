@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from somlib._checks import Floats, Rows, chunks
 from somlib._threads import Threads
@@ -14,14 +15,18 @@ def column_moments(rows: Rows, names: Sequence[object] | None = None) -> tuple[F
     with Threads() as threads:
         counts, means, squares = np.stack(threads.map(lambda part: _of(rows[part]), parts), axis=1)
     total = counts.sum(axis=0)
-    if not total.all():
-        column = int(total.argmin())
-        name = column if names is None else names[column]
-        raise ValueError(f"Column {name!r} has no measured value; leave it out.")
+    refuse_empty_columns(total == 0, names)
     origin = np.fmax.reduce(means, axis=0)
     means = np.nan_to_num(means - origin)
     mean = (counts * means).sum(axis=0) / total
     return origin + mean, np.sqrt((squares + counts * (means - mean) ** 2).sum(axis=0) / total)
+
+
+def refuse_empty_columns(empty: NDArray[np.bool_], names: Sequence[object] | None = None) -> None:
+    if empty.any():
+        column = int(empty.argmax())
+        name = column if names is None else names[column]
+        raise ValueError(f"Column {name!r} has no measured value; leave it out.")
 
 
 def _of(rows: Rows) -> Floats:

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from somlib._checks import Floats, Rows, Seed, as_rows, chunks
-from somlib._moments import column_moments
+from somlib._moments import column_moments, refuse_empty_columns
 from somlib._threads import Threads
 from somlib.grid import Grid, as_grid
 
@@ -19,8 +19,8 @@ def init_random(data: ArrayLike, grid: Grid, rng: Seed = None) -> Floats:
         (6, 2)
     """
     rows = _checked(data, grid)
-    column_moments(rows)  # refuses an empty column
-    low, high = (np.float64(pick.reduce(rows, axis=0)) for pick in (np.fmin, np.fmax))
+    low, high = (pick.reduce(rows, axis=0).astype(np.float64) for pick in (np.fmin, np.fmax))
+    refuse_empty_columns(np.isnan(low))
     return np.random.default_rng(rng).uniform(low, high, (grid.n_units, rows.shape[1]))
 
 

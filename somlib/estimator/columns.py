@@ -54,11 +54,15 @@ def named_columns(table: pd.DataFrame, names: Sequence[Any]) -> pd.DataFrame:
 
 def stray_text(cells: "pd.Series[Any]") -> "pd.Series[Any]":
     """The cells that keep a column of numbers from being one. Empty for a real text column."""
-    filled = cells.dropna()
-    strays = filled[pd.to_numeric(filled.astype(str), errors="coerce").isna().to_numpy()]
-    numbers = len(filled) - len(strays)
+    strays = _text_cells(cells)
+    numbers = cells.count() - len(strays)
     is_numeric = numbers >= 4 * len(strays) or (strays.nunique() == 1 and numbers > len(strays))
     return strays if is_numeric else strays[:0]
+
+
+def _text_cells(cells: "pd.Series[Any]") -> "pd.Series[Any]":
+    filled = cells.dropna()
+    return filled[pd.to_numeric(filled.astype(str), errors="coerce").isna().to_numpy()]
 
 
 def _reason_to_leave_out(column: "pd.Series[Any]") -> str:
@@ -94,8 +98,7 @@ def _as_floats(column: "pd.Series[Any]") -> "pd.Series[Any]":
     if column.dtype in ("float64", "float32"):
         return column
     if not _holds_numbers(column):
-        filled = column.dropna()
-        _refuse_text(filled[pd.to_numeric(filled.astype(str), errors="coerce").isna().to_numpy()])
+        _refuse_text(_text_cells(column))
     return (
         column.astype("Float64" if is_numeric_dtype(column) else object)
         .fillna(float("nan"))

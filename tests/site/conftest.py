@@ -28,8 +28,10 @@ class SubPathHandler(SimpleHTTPRequestHandler):
     def do_GET(self):
         if not self.path.startswith(SUB_PATH):
             return self.send_error(404)
-        self.path = self.path.removeprefix(SUB_PATH[:-1])
         return super().do_GET()
+
+    def translate_path(self, path):
+        return super().translate_path(path.removeprefix(SUB_PATH[:-1]))
 
     def log_message(self, *_):
         pass

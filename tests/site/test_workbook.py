@@ -132,11 +132,6 @@ def test_a_reader_fails_then_passes_explores_and_comes_back(visit):
 
 def test_the_setup_page_leads_to_a_chapters_workbook(visit):
     opened = visit("book/setup.html", phone=True)
-
-    def add_slash(route):  # as a real host does; the test server's redirect drops the sub-path
-        route.fulfill(status=301, headers={"Location": route.request.url.replace("?", "/?")})
-
-    opened.page.context.route(re.compile(r"/workbook/notebooks\?"), add_slash)
     opened.page.locator("article").get_by_role("link", name="workbook", exact=True).click()
     opened.page.get_by_text("03-neighbors.ipynb").click(timeout=START_MS)
     with opened.page.context.expect_page() as tab:

@@ -15,7 +15,7 @@ Seed = int | np.random.Generator | None
 LARGEST_VALUE = 1e150  # beyond this, a sum of squares can overflow float64
 
 
-class Checked(NDArray[Any]):
+class Checked(np.ndarray[Any, Any]):
     """``rows.view(Checked)`` spares rows that have passed :func:`as_rows` a second reading."""
 
 

@@ -131,8 +131,8 @@ def _learn_rows(
 
 def _rows_in(order: Ints, data: Rows, dtype: DTypeLike) -> Rows:
     # take is the quicker, but would first copy all of a table that is stored any other way.
-    rows = data.take(order, axis=0) if data.flags.c_contiguous else data[order]
-    return np.asarray(rows, dtype, "C")
+    is_plain = data.flags.c_contiguous and data.flags.aligned
+    return np.asarray(data.take(order, axis=0) if is_plain else data[order], dtype, "C")
 
 
 def _block_length(weights: Rows) -> int:

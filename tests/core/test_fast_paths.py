@@ -183,6 +183,17 @@ def test_memory_mapped_rows_are_never_loaded_whole(tmp_path, monkeypatch):
     np.testing.assert_equal(result, job(rows))
 
 
+@pytest.mark.parametrize(("offset", "order"), [(0, "C"), (4, "C"), (0, "F")])
+def test_online_training_never_copies_the_table(tmp_path, monkeypatch, offset, order):
+    monkeypatch.setenv("SOMLIB_ENGINE", "numba")
+    rows = np.memmap(tmp_path / "rows", np.float64, "w+", offset, (40_000, 100), order)
+    rows[:] = RNG.random(rows.shape)
+    expected = train_online(np.array(rows, order="C"), rows[:2], Grid(1, 2), 1, rng=0)
+    weights, peak = peak_bytes(lambda: train_online(rows, rows[:2], Grid(1, 2), 1, rng=0))
+    assert peak < rows.nbytes / 3
+    assert weights.tolist() == expected.tolist()
+
+
 @pytest.mark.parametrize("grid", [Grid(120, 120, "hex"), Grid(1, 14_400)])
 @pytest.mark.parametrize("kind", ["gaussian", "bubble"])
 def test_a_large_map_needs_no_units_by_units_matrix(grid, kind):

@@ -70,6 +70,7 @@ def test_online_options(change, words):
         (lambda: Grid(2, 2).ring(4, 1), "0 to 3"),
         (lambda: somlib.init_random(np.ones((1, 1000)), Grid(1000, 1000)), "too large for memory"),
         (lambda: somlib.init_pca([[1, np.nan]], Grid(1, 2)), "Column 1"),
+        (lambda: somlib.init_random([[1, np.nan]], Grid(1, 2)), "Column 1"),
         (lambda: somlib.u_matrix([[1]], (1, 1)), "must be a Grid"),
         (lambda: schedules.geometric(1, 0), "use linear"),
         (lambda: schedules.rings(1, 2), "start must be"),

@@ -6,7 +6,8 @@ the direct float64 calculation decides between them.
 """
 
 import math
-from functools import cached_property
+from functools import cached_property, reduce
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -35,7 +36,7 @@ def row_chunks(n_rows: int, weights: Floats) -> list[slice]:
     """Chunks of the rows, cut so that the threads finish together, however many there are."""
     n_units, n_features = weights.shape
     most = max(min(CHUNK_SCORES // n_units, CHUNK_CELLS // n_features, CHUNK_ROWS), 8)
-    enough = max(min(HELD_SCORES // n_units, most), 8)  # to be worth a thread
+    enough = max(min(HELD_SCORES // n_units, most, CHUNK_ROWS // 2), 8)  # to be worth a thread
     if 2 * n_rows <= enough:
         return [slice(0, n_rows)]
     if n_rows <= 2 * enough:  # the second thread takes a while to wake, so it gets less
@@ -92,10 +93,10 @@ class Search:
     def nearest(self, chunk: Chunk, k: int = 1) -> Ints:
         """The ``k`` (1 or 2) nearest units of each row, nearest first; −1 for a row of NaN."""
         factors = self._for_gaps if chunk.has_gaps else self._for_whole_rows
-        at_once = max(HELD_SCORES // len(self._weights), 8)
+        at_once = min(max(HELD_SCORES // len(self._weights), 8), len(chunk.rows))
+        room = np.empty((at_once, len(self._weights)), self._dtype)
         with np.errstate(over="ignore", invalid="ignore"):
-            units, least, held = _least_scores(chunk.factors, factors, k, at_once)
-            margins = (least[1:] - least[:-1]).min(axis=0)
+            units, best, margins = _rank(chunk.factors, factors, k, room)
             # The longest row's slack clears most rows. If many remain, each is held to its own.
             widest = self._slack(chunk, chunk.longest)
             (close,) = np.nonzero(~(margins > widest))
@@ -108,9 +109,8 @@ class Search:
                 close, slack = close[doubtful], slack[doubtful]
             for part in chunks(len(close), at_once):
                 rows = close[part]
-                reach = least[k - 1, rows] + slack[part]
-                scores = held[rows] if len(held) == len(units) else chunk.factors[rows] @ factors
-                contenders = ~(scores > reach[:, None])
+                scores = room[rows] if at_once == len(units) else chunk.factors[rows] @ factors
+                contenders = ~(scores > (best[rows] + slack[part])[:, None])
                 contenders[np.arange(len(rows))[:, None], units[rows]] = True
                 units[rows] = self._settle(chunk.rows[rows], contenders, k)
         return units
@@ -168,19 +168,29 @@ class Search:
         return copies
 
 
-def _least_scores(rows: Rows, factors: Rows, k: int, at_once: int) -> tuple[Ints, Rows, Rows]:
-    """Score ``at_once`` rows at a time, and strike out each row's ``k`` least scores.
+def _rank(rows: Rows, factors: Rows, k: int, room: Rows) -> tuple[Ints, Rows, Rows]:
+    """:func:`_take_least` of the product, for as many rows at a time as ``room`` holds."""
+    ranked = [
+        _take_least(np.matmul(rows[part], factors, out=room[: part.stop - part.start]), k)
+        for part in chunks(len(rows), len(room))
+    ]
+    if len(ranked) == 1:
+        return ranked[0]
+    units, best, margins = map(np.concatenate, zip(*ranked, strict=True))
+    return units, best, margins
 
-    Returns where those were, each row's ``k + 1`` least values, and the scores still held.
+
+def _take_least(scores: NDArray[Any], k: int) -> tuple[Ints, Rows, Rows]:
+    """Strike out each row's ``k`` least scores.
+
+    Returns where they were, the last of them, and the least margin from one to the next score.
     """
-    units, least = np.empty((k, len(rows)), np.intp), np.empty((k + 1, len(rows)), rows.dtype)
-    room = np.empty((min(at_once, len(rows)), factors.shape[1]), rows.dtype)
-    all_starts = np.arange(0, room.size, room.shape[1])
-    for part in chunks(len(rows), at_once):
-        scores = np.matmul(rows[part], factors, out=room[: part.stop - part.start])
-        starts, flat = all_starts[: len(scores)], scores.reshape(-1)
-        for rank in range(k):
-            places = starts + scores.argmin(axis=1, out=units[rank, part])
-            least[rank, part], flat[places] = flat[places], np.inf
-        np.minimum.reduceat(flat, starts, out=least[k, part])  # quicker than min(axis=1)
-    return units.T, least, scores
+    starts, flat = np.arange(0, scores.size, scores.shape[1]), scores.reshape(-1)
+    units, least = np.empty((k, len(scores)), np.intp), []
+    for rank in range(k):
+        places = starts + scores.argmin(axis=1, out=units[rank])
+        least.append(flat[places])
+        flat[places] = np.inf
+    least.append(np.minimum.reduceat(flat, starts))  # quicker than min(axis=1)
+    margins = reduce(np.minimum, (later - earlier for earlier, later in pairwise(least)))
+    return units.T, least[k - 1], margins

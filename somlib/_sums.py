@@ -1,5 +1,7 @@
 """The costly half of a batch step: finding the winners, and adding up each unit's rows."""
 
+from functools import reduce
+
 import numpy as np
 
 from somlib._checks import Floats, Ints, Rows, chunks
@@ -8,7 +10,7 @@ from somlib._threads import Threads
 
 SLAB_CELLS = 2**23  # prepared at once, at 12 bytes each
 KEPT_SLABS = 4  # a table of more is read and prepared anew in each epoch
-WIDE = 200  # from this many features on, it is quicker to add by unit than by column
+WIDE = 200  # from this many features on, it is quicker to add by unit than by row
 CELLS_A_TASK = 2**19
 
 
@@ -53,14 +55,9 @@ class _Slab:
             self._values = np.ascontiguousarray(rows)
         else:
             # Two columns to a complex number: NumPy then adds up both in one pass.
-            self._values = np.empty((-(-rows.shape[1] // 2), len(rows)), np.complex128)
-
-            def pair_up(part: slice) -> None:
-                even = np.zeros((part.stop - part.start, 2 * len(self._values)))
-                even[:, : rows.shape[1]] = rows[part]
-                self._values[:, part] = even.view(np.complex128).T
-
-            threads.map(pair_up, list(chunks(len(rows), 2**16 // rows.shape[1])))
+            even = np.pad(rows, [(0, 0), (0, 1)]) if rows.shape[1] % 2 else rows
+            self._values = np.require(even, np.float64, ["C", "ALIGNED"]).view(np.complex128)
+            self._places = np.arange(len(weights) * self._values.shape[1]).reshape(len(weights), -1)
 
     def totals(self, search: Search) -> tuple[Floats, Floats]:
         n_units = self._n_units
@@ -68,7 +65,7 @@ class _Slab:
         if self._gaps is not None:
             winners = winners.clip(0)  # a row with no measured cell adds nothing, to any unit
         hits = np.bincount(winners, minlength=n_units)
-        sums = self._by_unit(winners, hits) if self._wide else self._by_column(winners, n_units)
+        sums = self._by_unit(winners, hits) if self._wide else self._by_row(winners)
         counts = hits[:, None].astype(np.float64)
         if self._gaps is not None:
             row, column = self._gaps
@@ -76,15 +73,17 @@ class _Slab:
             counts = counts - gaps.reshape(sums.shape)
         return sums, counts
 
-    def _by_column(self, winners: Ints, n_units: int) -> Floats:
-        sums = np.zeros((len(self._values), n_units), np.complex128)
+    def _by_row(self, winners: Ints) -> Floats:
+        def add(part: slice) -> Rows:
+            sums = np.zeros(self._places.size, np.complex128)
+            places = self._places.take(winners[part], axis=0)
+            np.add.at(sums, places.ravel(), self._values[part].ravel())
+            return sums
 
-        def add(part: slice) -> None:
-            for totals, pair in zip(sums[part], self._values[part], strict=True):
-                np.add.at(totals, winners, pair)
-
-        self._threads.map(add, list(chunks(len(sums), CELLS_A_TASK // len(winners))))
-        return sums.T.copy().view(np.float64)[:, : self._n_features]
+        # No fewer rows to a task than units, or the partial sums would outgrow the rows.
+        parts = chunks(len(winners), max(CELLS_A_TASK // self._n_features, self._n_units))
+        sums = reduce(np.add, self._threads.map(add, list(parts)))
+        return sums.view(np.float64).reshape(self._n_units, -1)[:, : self._n_features]
 
     def _by_unit(self, winners: Ints, hits: Ints) -> Floats:
         sums = np.zeros((len(hits), self._values.shape[1]))

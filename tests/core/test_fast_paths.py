@@ -143,9 +143,10 @@ def test_calls_from_several_threads_leave_blas_as_it_was():
     assert all((winners[:200] == np.arange(200)).all() for winners in results)
 
 
-@pytest.mark.parametrize("n_features", [3, 250])
+@pytest.mark.parametrize("n_features", [3, 4, 250])
 @pytest.mark.parametrize("kind", ["gaussian", "bubble"])
-def test_sums_add_across_chunks(n_features, kind):
+def test_sums_add_across_chunks(n_features, kind, monkeypatch):
+    monkeypatch.setattr(_sums, "CELLS_A_TASK", 200)  # so that a chunk is several tasks
     data, grid = RNG.random((300, n_features)), Grid(4, 5, "hex")
     data[200:][RNG.random((100, n_features)) < 0.3] = data[-1] = np.nan
     totals = sum(somlib.winner_sums(part, data[:20]) for part in np.split(data, [7, 200, 299]))

@@ -1,4 +1,4 @@
-"""`SOM.fit` with its defaults, and each plot of a 50×50 map."""
+"""`SOM.fit` with its defaults and beside the bare functions, and each plot of a 50×50 map."""
 
 import io
 from collections.abc import Callable
@@ -9,8 +9,9 @@ import matplotlib.pyplot as plt
 import numpy as np
 from sklearn.datasets import make_blobs
 
+from benchmarks import workloads
 from benchmarks.timing import race
-from somlib import SOM, plot
+from somlib import SOM, init_from_rows, plot, train_batch, train_online
 
 
 def fits() -> None:
@@ -24,6 +25,20 @@ def fits() -> None:
         }
         for name, (seconds, som) in race(runs, rounds=2).items():
             print(f"fit {n_rows:,}×30, {name}: {seconds:.2f} s, {som.grid_.n_units} units")
+
+
+def overheads() -> None:
+    """What the estimator adds on workload L. It is a small difference, so it takes many rounds."""
+    trainers: dict[Any, Any] = {"online": train_online, "batch": train_batch}
+    for algorithm, train in trainers.items():
+        work = next(work for work in getattr(workloads, algorithm)() if work.name == "L")
+        data, grid = work.data, work.grid
+        start = init_from_rows(data, grid, rng=0)
+        options: dict[str, Any] = {"epochs": work.epochs, "progress": False}
+        som = SOM((grid.rows, grid.cols), grid.topology, algorithm=algorithm, init=start, **options)
+        runs = {"bare": partial(train, data, start, grid, **options), "SOM": partial(som.fit, data)}
+        bare, whole = (seconds for seconds, _ in race(runs, rounds=25).values())
+        print(f"{algorithm} {work}: {bare:.3f} s bare, and SOM.fit adds {whole / bare - 1:.0%}")
 
 
 def drawn(draw: Callable[[], Any]) -> None:
@@ -49,4 +64,5 @@ def plots() -> None:
 
 if __name__ == "__main__":
     fits()
+    overheads()
     plots()

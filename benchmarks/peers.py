@@ -110,7 +110,7 @@ def _report(work: Workload, runs: Runs, limits: list[float], peer_grid: Grid) ->
     with redirect_stdout(io.StringIO()):  # numbasom prints
         once = race(runs, rounds=1)
         quick = {name: run for name, run in runs.items() if name != "MiniSom"}
-        results = race(quick, rounds=int(np.clip(1 / once["SOM"][0], 3, 30)))
+        results = race(quick, rounds=int(np.clip(1 / once["SOM"][0], 8, 30)))
         memory = [f"{extra_megabytes(runs[who]):.0f}" for who in ("float64", "peer")]
     times = {name: seconds for name, (seconds, _) in results.items()}
     times["MiniSom"] = once["MiniSom"][0] * work.epochs * len(work.data) / MINISOM_ROWS

@@ -4,15 +4,12 @@ Run `make site` first, or name a built site's folder.
 """
 
 import argparse
-import threading
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from statistics import median
-from typing import Any, ClassVar
 
 from playwright.sync_api import Browser, sync_playwright
 
+from benchmarks.serving import Counting, serving
 from tools import ROOT
 from tools.pdf.printing import find_chromium
 
@@ -34,18 +31,6 @@ TRAIN = """async (seed) => {
   if (!root.querySelector(".som-caption").textContent.includes("Step 5,000")) throw "not trained";
   return [(last - started) / 1000, longest];
 }"""
-
-
-class Counting(SimpleHTTPRequestHandler):
-    sizes: ClassVar[list[int]] = []
-
-    def send_header(self, keyword: str, value: str) -> None:
-        if keyword == "Content-Length":
-            self.sizes.append(int(value))
-        super().send_header(keyword, value)
-
-    def log_message(self, *_: Any) -> None:
-        pass
 
 
 def first_visit(browser: Browser, url: str) -> dict[str, float]:
@@ -71,13 +56,9 @@ def first_visit(browser: Browser, url: str) -> dict[str, float]:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("site", nargs="?", type=Path, default=ROOT / "_build/html")
-    handler = partial(Counting, directory=parser.parse_args().site)
-    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server, sync_playwright() as playwright:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
+    with serving(parser.parse_args().site) as address, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=find_chromium())
-        url = f"http://127.0.0.1:{server.server_port}/book/playground.html"
-        visits = [first_visit(browser, url) for _ in range(VISITS)]
-        server.shutdown()
+        visits = [first_visit(browser, f"{address}book/playground.html") for _ in range(VISITS)]
     print(f"| {VISITS} first visits | Median | Worst |\n|---|--:|--:|")
     for name in visits[0]:
         values = [visit[name] for visit in visits]

@@ -1,39 +1,22 @@
 """How long the workbook takes to give its first output, and how much it downloads by then."""
 
 import argparse
-import threading
 import time
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, ClassVar
 
 from playwright.sync_api import Page, sync_playwright
 
+from benchmarks.serving import Counting, serving
 from tools import ROOT
 from tools.pdf.printing import find_chromium
 from tools.workbook import address_of
 from tools.workbook.notebooks import workbook_chapters
 
 
-class CountingHandler(SimpleHTTPRequestHandler):
-    """Counts at the server, since a page cannot see what its workers fetch."""
-
-    sizes: ClassVar[list[int]] = []
-
-    def send_header(self, keyword: str, value: str) -> None:
-        if keyword == "Content-Length":
-            self.sizes.append(int(value))
-        super().send_header(keyword, value)
-
-    def log_message(self, format: str, *args: Any) -> None:
-        pass
-
-
 def first_output(page: Page, url: str) -> str:
     """Open an exercise, run its stub as soon as Python is ready, and return a row of the table."""
-    CountingHandler.sizes.clear()
+    Counting.sizes.clear()
     started = time.perf_counter()
     page.goto(url)
     page.wait_for_selector(".jp-CodeCell.jp-mod-active")
@@ -42,7 +25,7 @@ def first_output(page: Page, url: str) -> str:
     page.evaluate("jupyterapp.commands.execute('notebook:run-cell').then(() => null)")
     page.get_by_text("Exercise 1.3: not yet").wait_for()
     answered = time.perf_counter() - started
-    return f"{readable:.1f} | {answered:.1f} | {sum(CountingHandler.sizes) / 1e6:.1f}"
+    return f"{readable:.1f} | {answered:.1f} | {sum(Counting.sizes) / 1e6:.1f}"
 
 
 if __name__ == "__main__":
@@ -51,11 +34,9 @@ if __name__ == "__main__":
     site = parser.parse_args().site
     if not (site / "workbook").is_dir():
         parser.error(f"{site} has no workbook. Run `make site` first.")
-    server = ThreadingHTTPServer(("127.0.0.1", 0), partial(CountingHandler, directory=site))
-    threading.Thread(target=server.serve_forever, daemon=True).start()
-    url = f"http://127.0.0.1:{server.server_port}/{address_of(workbook_chapters()[0], '1.3')}"
     # A profile on disk, as a reader has: one in memory caches no large file.
-    with TemporaryDirectory() as profile, sync_playwright() as playwright:
+    with serving(site) as address, TemporaryDirectory() as profile, sync_playwright() as playwright:
+        url = address + address_of(workbook_chapters()[0], "1.3")
         context = playwright.chromium.launch_persistent_context(
             profile, executable_path=find_chromium()
         )

@@ -1,9 +1,12 @@
 """Checks for chapter 14."""
 
+import tracemalloc
+from typing import Any
+
 import numpy as np
 
 from somlib import Grid, train_batch
-from somlib.teaching.exercises import Answer, call, expect
+from somlib.teaching.exercises import Answer, Wrong, call, expect
 
 SCORES = np.array([[3.0, -1.0, 8.0, 8.0], [-4.0, -2.0, -2.0, -2.0], [3.0, 0.0, 2.0, -2.0]])
 SLACK = np.array([1.0, 2.0, 3.0])  # with these scores, no two slips give the same table
@@ -56,6 +59,22 @@ def column_means(answer: Answer) -> None:
             ),
         }
         expect(call(answer, chunks), right, case, slips)
+    many = [np.tile(WHOLE, (200, 1))] * 200
+    if _peak_bytes(answer, many) > sum(chunk.nbytes for chunk in many) / 2:
+        raise Wrong("The means are right, but you held all the rows at once. Keep running totals.")
+
+
+def _peak_bytes(answer: Answer, *arguments: Any) -> int:
+    was_tracing = tracemalloc.is_tracing()
+    tracemalloc.start()
+    try:
+        tracemalloc.reset_peak()
+        before = tracemalloc.get_traced_memory()[0]
+        call(answer, *arguments)
+        return tracemalloc.get_traced_memory()[1] - before
+    finally:
+        if not was_tracing:
+            tracemalloc.stop()
 
 
 CHECKS = {"14.3": contenders, "14.4": column_means}

@@ -33,6 +33,10 @@ def counts_the_missing_cells(chunks):
     return sum(np.nansum(chunk, axis=0) for chunk in chunks) / sum(map(len, chunks))
 
 
+def joins_the_chunks(chunks):
+    return np.nanmean(np.vstack(chunks), axis=0)
+
+
 WRONG = [
     ("14.3", leaves_out_the_limit, "use <="),
     ("14.3", takes_the_least_of_all, "own least score"),
@@ -42,4 +46,5 @@ WRONG = [
     ("14.4", weights_the_means_by_rows, "by its rows"),
     ("14.4", adds_the_missing_cells, "nansum"),
     ("14.4", counts_the_missing_cells, "measured cells"),
+    ("14.4", joins_the_chunks, "all the rows at once"),
 ]

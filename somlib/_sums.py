@@ -55,7 +55,10 @@ class _Slab:
             self._values = np.ascontiguousarray(rows)
         else:
             # Two columns to a complex number: NumPy then adds up both in one pass.
-            even = np.pad(rows, [(0, 0), (0, 1)]) if rows.shape[1] % 2 else rows
+            even = rows
+            if rows.shape[1] % 2:
+                even = np.zeros((len(rows), rows.shape[1] + 1))
+                even[:, :-1] = rows
             self._values = np.require(even, np.float64, ["C", "ALIGNED"]).view(np.complex128)
             self._places = np.arange(len(weights) * self._values.shape[1]).reshape(len(weights), -1)
 

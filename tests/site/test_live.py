@@ -102,8 +102,10 @@ def test_a_finger_draws_and_a_preset_twists(visit, axe):
 
 def test_a_long_run_can_be_stopped_and_another_begun(visit):
     page = visit(f"{PLAYGROUND}?rows=30&cols=30&epochs=200").page
-    expect(page.locator(".som-caption")).to_contain_text(
-        re.compile(r"Step (?!5,000)\d,\d{3}:"), timeout=PATIENCE
+    # expect looks once a second, and these steps pass sooner. This looks at every frame.
+    page.wait_for_function(
+        r"() => /Step (?!5,000)\d,\d{3}:/.test(document.querySelector('.som-caption').textContent)",
+        timeout=PATIENCE,
     )
     button(page, "Stop").click()
     expect(page.locator(".som-state")).to_have_text("Stopped early.")

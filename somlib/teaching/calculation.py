@@ -179,8 +179,13 @@ class WorkedExample(WrittenOut):
     tests: tuple[Placement, ...]
     batches: tuple[BatchStep, ...] = ()
 
+    @property
+    def updates(self) -> tuple[Step | BatchStep, ...]:
+        """``steps``, or in batch training ``batches``."""
+        return self.steps or self.batches
+
     def sections(self) -> list[Section]:
-        updates: tuple[Step | BatchStep, ...] = self.steps or self.batches
+        updates = self.updates
         title = "Starting weights" if updates else "Weights"
         sections = [Section(f"{title} (units and samples count from 1)", weight_lines(self.start))]
         if any(step.radius for step in updates):

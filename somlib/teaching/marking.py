@@ -109,7 +109,7 @@ def check_answer(
         for answer in answers:
             if _misses(entry, answer, places).any():
                 return _explained(example, entries[: position + 1], answers, answer, places)
-    last = ("weights", len(example.steps or example.batches) - 1)
+    last = ("weights", len(example.updates) - 1)
     if last[1] < 0 or any(np.isfinite(answer.get(last, np.nan)).all() for answer in answers):
         return Verdict(True, "Correct", ["Every number that you gave is right."])
     lines = ["Every number that you gave is right. Give all the final weights to finish."]
@@ -126,7 +126,7 @@ def _steps_given(example: WorkedExample, distances: Any, winners: Any, weights: 
         if isinstance(winner, bool) or np.ndim(winner) or winner not in range(1, n_units + 1):
             raise ValueError(f"Winners count from 1 to {n_units} here; got {winner!r}.")
         answer["winner", index] = np.array([float(winner)])
-    for index, table in _items(weights, "weights", len(example.steps or example.batches)):
+    for index, table in _items(weights, "weights", len(example.updates)):
         name, full = f"weights[{index}]", np.full((n_units, n_features), np.nan)
         if example.steps and np.array(table, dtype=object).ndim == 1:
             full[example.steps[index].winner] = _numbers([table], name, (1, n_features))
@@ -139,7 +139,7 @@ def _steps_given(example: WorkedExample, distances: Any, winners: Any, weights: 
 def _end_given(example: WorkedExample, weights: Any) -> Answer:
     if weights is None:
         return {}
-    n_updates = len(example.steps or example.batches)
+    n_updates = len(example.updates)
     if not n_updates:
         raise ValueError("This example has no training, so give distances or winners instead.")
     shape = len(example.start), len(example.start[0])

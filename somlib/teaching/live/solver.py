@@ -132,7 +132,7 @@ def mark(given: Mapping[str, Any]) -> dict[str, Any]:
     settings = PRACTICE.checked(given)
     problem = _problem(settings)
     n_units, n_features = len(problem.weights), len(problem.weights[0])
-    n_updates = len(problem.solution.steps) or 1
+    n_updates = len(problem.solution.updates)
     n_shown = len(problem.samples) * problem.epochs
 
     def rows(name: str, label: str, width: int, counts: range) -> list[list[float]]:

@@ -82,7 +82,10 @@ def u_matrix(weights: ArrayLike, grid: Grid) -> Floats:
 
 
 def distances_between(rows: Rows, points: Floats) -> Floats:
-    """Each row's distance from its own point, or from one point, over its measured cells."""
+    """Each row's distance from its own point, or from one point, over its measured cells.
+
+    Quicker than ``squared_distances``, but it adds in another order, so it must not pick winners.
+    """
     gaps = np.subtract(rows, points, dtype=np.float64, order="C")
     squares = np.einsum("ij,ij->i", gaps, gaps)
     if np.isnan(squares).any():

@@ -162,8 +162,7 @@ class SOM(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         """A copy in which each missing cell has its unit's prototype value. Empty rows stay so."""
         table = inputs.as_table(table)
         rows = self._raw(table)
-        data = inputs.scaled(rows, self.mean_, self.scale_, isinstance(table, np.memmap))
-        units = self._winners(data)
+        units = self._winners(self._scaled(rows, table))
         gaps = np.isnan(rows) & (units[:, None] >= 0)
         filled = np.where(gaps, self.prototypes_.to_numpy()[units], rows)
         if not self._goes_by_name(table):
@@ -245,8 +244,7 @@ class SOM(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
     def scaled(self, table: Any) -> Rows:
         """The table's rows in the space of ``weights_``, for the core's functions."""
-        rows = self._raw(inputs.as_table(table))
-        return inputs.scaled(rows, self.mean_, self.scale_, isinstance(table, np.memmap))
+        return self._scaled(self._raw(inputs.as_table(table)), table)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the fitted map to one file, which :func:`load` reads."""
@@ -281,7 +279,7 @@ class SOM(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         rounding = 4 * np.finfo(rows.dtype if rows.dtype == np.float32 else float).eps * abs(mean)
         self.scale_ = np.where(self.scale & (deviation > rounding), deviation, 1)
         self.center_ = mean - self.mean_
-        data = inputs.scaled(rows, self.mean_, self.scale_, isinstance(table, np.memmap))
+        data = self._scaled(rows, table)
         self.grid_ = fitting.grid_for(self, data)
         if self.n_clusters is not None:
             self._check_n_clusters(self.n_clusters)
@@ -297,6 +295,9 @@ class SOM(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         self.unit_clusters_: Ints = np.full(self.grid_.n_units, -1)
         if self.n_clusters is not None:
             self._cluster(data, units, self.n_clusters)
+
+    def _scaled(self, rows: Rows, table: Any) -> Rows:
+        return inputs.scaled(rows, self.mean_, self.scale_, isinstance(table, np.memmap))
 
     def _winners(self, data: Rows) -> Ints:
         return best_matching_units(data.view(Checked), self.weights_)

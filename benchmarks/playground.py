@@ -9,9 +9,10 @@ from statistics import median
 
 from playwright.sync_api import Browser, sync_playwright
 
-from benchmarks.serving import Counting, serving
+from benchmarks.downloads import Counting
 from tools import ROOT
 from tools.pdf.printing import find_chromium
+from tools.serving import serving
 
 VISITS = 3
 
@@ -56,9 +57,9 @@ def first_visit(browser: Browser, url: str) -> dict[str, float]:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("site", nargs="?", type=Path, default=ROOT / "_build/html")
-    with serving(parser.parse_args().site) as address, sync_playwright() as playwright:
+    with serving(parser.parse_args().site, Counting) as address, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=find_chromium())
-        visits = [first_visit(browser, f"{address}book/playground.html") for _ in range(VISITS)]
+        visits = [first_visit(browser, f"{address}/book/playground.html") for _ in range(VISITS)]
     print(f"| {VISITS} first visits | Median | Worst |\n|---|--:|--:|")
     for name in visits[0]:
         values = [visit[name] for visit in visits]

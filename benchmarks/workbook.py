@@ -7,9 +7,10 @@ from tempfile import TemporaryDirectory
 
 from playwright.sync_api import Page, sync_playwright
 
-from benchmarks.serving import Counting, serving
+from benchmarks.downloads import Counting
 from tools import ROOT
 from tools.pdf.printing import find_chromium
+from tools.serving import serving
 from tools.workbook import address_of
 from tools.workbook.notebooks import workbook_chapters
 
@@ -35,8 +36,12 @@ if __name__ == "__main__":
     if not (site / "workbook").is_dir():
         parser.error(f"{site} has no workbook. Run `make site` first.")
     # A profile on disk, as a reader has: one in memory caches no large file.
-    with serving(site) as address, TemporaryDirectory() as profile, sync_playwright() as playwright:
-        url = address + address_of(workbook_chapters()[0], "1.3")
+    with (
+        serving(site, Counting) as address,
+        TemporaryDirectory() as profile,
+        sync_playwright() as playwright,
+    ):
+        url = address + "/" + address_of(workbook_chapters()[0], "1.3")
         context = playwright.chromium.launch_persistent_context(
             profile, executable_path=find_chromium()
         )

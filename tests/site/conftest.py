@@ -4,10 +4,7 @@ Set SOM_SITE to a built site's folder, such as _build/html, to test it without b
 """
 
 import os
-import threading
 from dataclasses import dataclass, field
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
@@ -17,6 +14,7 @@ from tools import ROOT
 from tools.build_site import build_site
 from tools.chapters import page_paths
 from tools.pdf.printing import find_chromium
+from tools.serving import QuietHandler, serving
 
 SUB_PATH = "/some/course/"
 DESKTOP = {"width": 1280, "height": 800}
@@ -24,7 +22,7 @@ PHONE = {"width": 375, "height": 700}
 PAGES = [path.relative_to(ROOT).with_suffix(".html").as_posix() for path in page_paths()]
 
 
-class SubPathHandler(SimpleHTTPRequestHandler):
+class SubPathHandler(QuietHandler):
     def do_GET(self):
         if not self.path.startswith(SUB_PATH):
             return self.send_error(404)
@@ -32,9 +30,6 @@ class SubPathHandler(SimpleHTTPRequestHandler):
 
     def translate_path(self, path):
         return super().translate_path(path.removeprefix(SUB_PATH[:-1]))
-
-    def log_message(self, *_):
-        pass
 
 
 @dataclass
@@ -68,10 +63,8 @@ def site(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def site_url(site):
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(SubPathHandler, directory=site)) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}{SUB_PATH}"
-        server.shutdown()
+    with serving(site, SubPathHandler) as address:
+        yield address + SUB_PATH
 
 
 # Playwright keeps an event loop running, so it must stop before other folders' tests start kernels.
